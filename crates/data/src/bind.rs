@@ -1,0 +1,131 @@
+//! From data to a binding: read, size, check, and fill in from the fit.
+
+use std::sync::Arc;
+
+use priory_graph::{Binding, Model, Range, Support, Var};
+
+use crate::input::{self, Input, sources};
+use crate::{Data, DataError, Purpose, Result, check, join, ranges};
+
+/// A model, and what its purpose lets data leave out or change.
+pub struct Context<'a> {
+    pub model: &'a Model,
+    pub fitted: Option<&'a Binding>,
+    needs_observations: bool,
+    rows: Vec<Range>,
+}
+
+impl<'a> Context<'a> {
+    fn new(model: &'a Model, purpose: Purpose<'a>) -> Self {
+        let fitted = if let Purpose::Predict(fitted) = purpose { Some(fitted) } else { None };
+        let needs_observations = matches!(purpose, Purpose::Fit);
+        Self { model, fitted, needs_observations, rows: model.row_ranges() }
+    }
+
+    pub fn is_over_rows(&self, var: Var) -> bool {
+        var.ranges().iter().any(|range| self.rows.contains(range))
+    }
+
+    pub fn may_lack(&self, var: Var) -> bool {
+        self.kept(var).is_some() || !self.needs_observations && self.model.is_observed(var)
+    }
+
+    /// The fitted values of `var`, if they outlive the fitted rows.
+    pub fn kept(&self, var: Var) -> Option<&'a Arc<Vec<f64>>> {
+        self.fitted?.arrays.get(&var).filter(|_| !self.is_over_rows(var))
+    }
+
+    pub fn fitted_size(&self, range: Range) -> Option<usize> {
+        self.fitted?.sizes.get(range).filter(|_| !self.rows.contains(&range))
+    }
+
+    pub fn fitted_labels(&self, range: Range) -> Option<&'a [String]> {
+        self.fitted_size(range)?;
+        self.fitted?.labels.get(&range).map(|labels| &labels[..])
+    }
+
+    /// The data variables that hold labels of, or positions in, `range`.
+    pub fn indices(&self, range: Range) -> impl Iterator<Item = Var> {
+        let data = sources(self.model).map(|(var, _)| var);
+        data.filter(move |var| var.meaning().target() == Some(range))
+    }
+
+    /// Whether new data may add elements to `range`.
+    pub fn can_grow(&self, range: Range) -> bool {
+        let is_category = |var: Var| match self.model.observed_support(var) {
+            Some(Support::Category(own)) => own == range || var.meaning().target() == Some(range),
+            _ => false,
+        };
+        self.model.fixed_size(range).is_none()
+            && !sources(self.model).any(|(var, _)| is_category(var))
+    }
+}
+
+pub fn bind(data: &Data, model: &Model, purpose: Purpose) -> Result<Binding> {
+    let context = Context::new(model, purpose);
+    let mut inputs = input::read(data, &context)?;
+    let mut binding = ranges::settle(&context, &mut inputs)?;
+    for Input { var, mut array, join, .. } in inputs {
+        check::prepare(model, &binding, var, &mut array)?;
+        let values = match join.and_then(|join| join.present) {
+            Some(present) => {
+                joined(&context, &binding, var, &present, &array.values, &array.origin().file)?
+            }
+            None => array.values,
+        };
+        binding.arrays.insert(var, values);
+    }
+    for (var, source) in sources(model) {
+        let Some(kept) = context.kept(var).filter(|_| !binding.arrays.contains_key(&var)) else {
+            continue;
+        };
+        let values = match &source.join {
+            Some(labels) => {
+                let absent = vec![false; binding.sizes.of(var.ranges()[0])];
+                let table = format!("a second table, with its labels in `{labels}`");
+                joined(&context, &binding, var, &absent, &[], &table)?
+            }
+            None => check_unchanged(&context, &binding, var, 0).map(|()| kept.clone())?,
+        };
+        binding.arrays.insert(var, values);
+    }
+    Ok(binding)
+}
+
+/// The values of a joined variable: the `new` ones from `table` where `present`, else the fitted.
+fn joined(
+    context: &Context,
+    binding: &Binding,
+    var: Var,
+    present: &[bool],
+    new: &[f64],
+    table: &str,
+) -> Result<Arc<Vec<f64>>> {
+    let fitted = context.kept(var).filter(|_| present.contains(&false));
+    if fitted.is_some() {
+        check_unchanged(context, binding, var, 1)?;
+    }
+    let width = binding.sizes.count(&var.ranges()[1..]);
+    let merged = join::merge(present, new, fitted.map_or(&[], |values| values), width);
+    merged.map(Arc::new).map_err(|element| DataError::MissingLabel {
+        variable: context.model.name(var).to_owned(),
+        label: ranges::join_order(context, binding, var.ranges()[0])[element].clone(),
+        table: table.to_owned(),
+    })
+}
+
+/// Checks that the fitted values of `var` still fill its ranges, from axis `first` on.
+fn check_unchanged(context: &Context, binding: &Binding, var: Var, first: usize) -> Result<()> {
+    for &range in &var.ranges()[first..] {
+        let (old, new) = (context.fitted_size(range).unwrap_or(0), binding.sizes.of(range));
+        if old != new {
+            let name = context.model.name(var);
+            return Err(DataError::Size {
+                range: context.model.range_name(range),
+                first: format!("size {new} in the new data"),
+                second: format!("size {old} in the fitted `{name}`; give all of `{name}` anew"),
+            });
+        }
+    }
+    Ok(())
+}
