@@ -69,7 +69,10 @@ pub fn bind(data: &Data, model: &Model, purpose: Purpose) -> Result<Binding> {
         check::prepare(model, &binding, var, &mut array)?;
         let values = match join.and_then(|join| join.present) {
             Some(present) => {
-                joined(&context, &binding, var, &present, &array.values, &array.origin().file)?
+                let fitted = context.kept(var).filter(|_| present.contains(&false));
+                fitted.map_or(Ok(()), |_| check_unchanged(&context, &binding, var, 1))?;
+                let fitted = fitted.map_or(&[][..], |values| values);
+                Arc::new(join::merge(&present, &array.values, fitted, array.width()))
             }
             None => array.values,
         };
@@ -79,39 +82,15 @@ pub fn bind(data: &Data, model: &Model, purpose: Purpose) -> Result<Binding> {
         let Some(kept) = context.kept(var).filter(|_| !binding.arrays.contains_key(&var)) else {
             continue;
         };
-        let values = match &source.join {
-            Some(labels) => {
-                let absent = vec![false; binding.sizes.of(var.ranges()[0])];
-                let table = format!("a second table, with its labels in `{labels}`");
-                joined(&context, &binding, var, &absent, &[], &table)?
-            }
-            None => check_unchanged(&context, &binding, var, 0).map(|()| kept.clone())?,
-        };
-        binding.arrays.insert(var, values);
+        if let Some(labels) = &source.join {
+            let order = ranges::join_order(&context, &binding, var.ranges()[0]);
+            let table = format!("a second table, with its labels in `{labels}`");
+            join::check_complete(&context, var, &order, &vec![false; order.len()], &table)?;
+        }
+        check_unchanged(&context, &binding, var, 0)?;
+        binding.arrays.insert(var, kept.clone());
     }
     Ok(binding)
-}
-
-/// The values of a joined variable: the `new` ones from `table` where `present`, else the fitted.
-fn joined(
-    context: &Context,
-    binding: &Binding,
-    var: Var,
-    present: &[bool],
-    new: &[f64],
-    table: &str,
-) -> Result<Arc<Vec<f64>>> {
-    let fitted = context.kept(var).filter(|_| present.contains(&false));
-    if fitted.is_some() {
-        check_unchanged(context, binding, var, 1)?;
-    }
-    let width = binding.sizes.count(&var.ranges()[1..]);
-    let merged = join::merge(present, new, fitted.map_or(&[], |values| values), width);
-    merged.map(Arc::new).map_err(|element| DataError::MissingLabel {
-        variable: context.model.name(var).to_owned(),
-        label: ranges::join_order(context, binding, var.ranges()[0])[element].clone(),
-        table: table.to_owned(),
-    })
 }
 
 /// Checks that the fitted values of `var` still fill its ranges, from axis `first` on.

@@ -1,7 +1,10 @@
 //! Lines up the rows of a second table with the labels of a range.
 
+use priory_graph::Var;
+
 use crate::array::Array;
-use crate::{Result, labels};
+use crate::bind::Context;
+use crate::{DataError, Result, labels};
 
 /// The labels beside a joined variable's rows.
 pub struct Join {
@@ -16,7 +19,7 @@ impl Join {
     }
 
     /// Keeps the rows of `array` whose labels are in `order`, and in that order.
-    pub fn align(&mut self, array: &mut Array, order: &[String]) -> Result<()> {
+    pub fn align(&mut self, array: &mut Array, order: &[String]) -> Result<&[bool]> {
         let keys = &self.keys;
         if keys.values.len() != array.rows() {
             let (values, rows) = (array.origin(), array.rows());
@@ -31,25 +34,37 @@ impl Join {
                 return Err(keys.fault(row, problem));
             }
         }
-        self.present = Some(rows.iter().map(Option::is_some).collect());
-        array.pick(rows.into_iter().flatten().collect());
-        Ok(())
+        array.pick(rows.iter().flatten().copied().collect());
+        Ok(self.present.insert(rows.iter().map(Option::is_some).collect()))
+    }
+}
+
+/// Checks that each label in `order` is `present` in `table`, or has a fitted value of `var`.
+pub fn check_complete(
+    context: &Context,
+    var: Var,
+    order: &[String],
+    present: &[bool],
+    table: &str,
+) -> Result<()> {
+    let fitted = context.kept(var).and(context.fitted_size(var.ranges()[0])).unwrap_or(0);
+    match order.iter().zip(present).skip(fitted).find(|(_, is_present)| !**is_present) {
+        Some((label, _)) => Err(DataError::MissingLabel {
+            variable: context.model.name(var).to_owned(),
+            label: label.clone(),
+            table: table.to_owned(),
+        }),
+        None => Ok(()),
     }
 }
 
 /// A row of `width` values for each element of a range: the next of `new` where it is `present`,
-/// or else its row in `fitted`. The error is the first element that has neither.
-pub fn merge(
-    present: &[bool],
-    new: &[f64],
-    fitted: &[f64],
-    width: usize,
-) -> Result<Vec<f64>, usize> {
-    let (mut new, mut fitted) = (new.chunks(width.max(1)), fitted.chunks(width.max(1)));
-    let mut merged = Vec::new();
-    for (element, &is_present) in present.iter().enumerate() {
+/// or else its row in `fitted`.
+pub fn merge(present: &[bool], new: &[f64], fitted: &[f64], width: usize) -> Vec<f64> {
+    let (mut new, mut fitted) = (new.chunks(width), fitted.chunks(width));
+    let row = |&is_present: &bool| {
         let old = fitted.next();
-        merged.extend_from_slice(if is_present { new.next() } else { old }.ok_or(element)?);
-    }
-    Ok(merged)
+        if is_present { new.next() } else { old }
+    };
+    present.iter().filter_map(row).flatten().copied().collect()
 }

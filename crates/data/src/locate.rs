@@ -1,5 +1,6 @@
 //! Which columns or keys hold each data variable.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use priory_graph::{Range, Var};
@@ -40,16 +41,25 @@ pub struct Location {
 pub struct Catalogue<'a> {
     stores: &'a [Box<dyn Store>],
     needs: &'a [Need<'a>],
-    folded_keys: Vec<Vec<String>>,
+    /// Every key under its folded name, since a table may have thousands.
+    index: HashMap<String, Vec<Column>>,
+    /// The names that are sought, under the columns that they end in.
+    sought: HashMap<&'a str, Vec<&'a str>>,
     /// Whether the files may have other names than the model says, as new data do.
     allows_renaming: bool,
 }
 
 impl<'a> Catalogue<'a> {
     pub fn new(stores: &'a [Box<dyn Store>], needs: &'a [Need], allows_renaming: bool) -> Self {
-        let fold = |keys: &[String]| keys.iter().map(|key| folded(key)).collect();
-        let folded_keys = stores.iter().map(|store| fold(store.keys())).collect();
-        Self { stores, needs, folded_keys, allows_renaming }
+        let mut catalogue =
+            Self { stores, needs, index: HashMap::new(), sought: HashMap::new(), allows_renaming };
+        for column in columns(stores) {
+            catalogue.index.entry(folded(catalogue.key(column))).or_default().push(column);
+        }
+        for name in needs.iter().flat_map(|need| &need.names) {
+            catalogue.sought.entry(split_file(name).1).or_default().push(name);
+        }
+        catalogue
     }
 
     /// Whether anything, outside the stores that are `barred`, answers to a name of `need`.
@@ -86,18 +96,23 @@ impl<'a> Catalogue<'a> {
 
     /// The keys that are `name` in the stores that are `allowed`: exact ones, or else loose ones.
     fn find(&self, name: &str, allowed: impl Fn(usize) -> bool) -> Vec<Column> {
-        let stores = (0..self.stores.len()).filter(|&store| allowed(store));
-        let all = stores.flat_map(|store| {
-            (0..self.folded_keys[store].len()).map(move |key| Column { store, key })
-        });
-        let literal: Vec<Column> = all.clone().filter(|&c| self.key(c) == name).collect();
-        let exact: Vec<Column> = all.clone().filter(|&c| matches(name, self.key(c))).collect();
-        // With both `n` and `N` in a model, neither stands in for the other.
-        let is_spoken_for = |c: Column| self.names().any(|other| other == self.key(c));
         let loose = folded(name);
-        let is_loose = |c: &Column| matches(&loose, &self.folded_keys[c.store][c.key]);
-        let found = [literal, exact].into_iter().find(|found| !found.is_empty());
-        found.unwrap_or_else(|| all.filter(is_loose).filter(|&c| !is_spoken_for(c)).collect())
+        let mut near: Vec<Column> = if is_wildcard(name) {
+            columns(self.stores).filter(|&c| matches(&loose, &folded(self.key(c)))).collect()
+        } else {
+            self.index.get(&loose).cloned().unwrap_or_default()
+        };
+        near.retain(|column| allowed(column.store));
+        let tiers: [&dyn Fn(&str) -> bool; 3] = [
+            &|key| key == name,
+            &|key| matches(name, key),
+            // With both `n` and `N` in a model, neither stands in for the other.
+            &|key| is_wildcard(name) || !self.sought.contains_key(key),
+        ];
+        let passing = |test: &dyn Fn(&str) -> bool| {
+            Vec::from_iter(near.iter().copied().filter(|&column| test(self.key(column))))
+        };
+        tiers.into_iter().map(passing).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
     fn candidates(&self, need: &Need, name: &str, barred: &[usize]) -> Vec<Column> {
@@ -111,10 +126,14 @@ impl<'a> Catalogue<'a> {
         };
         let whole = search(name, None);
         let (Some(file), column) = split_file(name) else { return whole };
-        let is_given = (0..self.stores.len()).any(|store| self.is_named(store, file));
-        let has_rival = self.names().any(|other| other != name && split_file(other).1 == column);
-        let is_renamed = self.allows_renaming && !is_given && !has_rival;
-        if whole.is_empty() { search(column, Some(file).filter(|_| !is_renamed)) } else { whole }
+        if whole.is_empty() { search(column, self.required_file(file, name)) } else { whole }
+    }
+
+    /// The `file` of `name`, unless new data may stand in for it.
+    fn required_file<'f>(&self, file: &'f str, name: &str) -> Option<&'f str> {
+        let rivals = self.sought.get(split_file(name).1);
+        let has_rival = rivals.is_some_and(|names| names.iter().any(|&other| other != name));
+        (!self.allows_renaming || self.is_given(file) || has_rival).then_some(file)
     }
 
     /// Settles a name that several files have, by where the other variables are: it is beside
@@ -157,8 +176,8 @@ impl<'a> Catalogue<'a> {
         &self.stores[column.store].keys()[column.key]
     }
 
-    fn names(&self) -> impl Iterator<Item = &String> {
-        self.needs.iter().flat_map(|need| &need.names)
+    fn is_given(&self, file: &str) -> bool {
+        (0..self.stores.len()).any(|store| self.is_named(store, file))
     }
 
     fn has(&self, store: usize, name: &str) -> bool {
@@ -180,13 +199,18 @@ impl<'a> Catalogue<'a> {
         let files = stores.map(|store| store.name()).collect::<Vec<_>>().join(" and ");
         let advice = match split_file(name) {
             _ if self.stores.is_empty() => "give a file that has it with `--data`".to_owned(),
-            (Some(file), _) if !(0..self.stores.len()).any(|s| self.is_named(s, file)) => {
+            (Some(file), _) if self.required_file(file, name).is_some() && !self.is_given(file) => {
                 format!("`{file}` is not among the data, which are {files}")
             }
             (_, column) => format!("in {files}, {}", suggest(column, &keys)),
         };
         DataError::Missing { variable: need.variable.to_owned(), name: name.to_owned(), advice }
     }
+}
+
+fn columns(stores: &[Box<dyn Store>]) -> impl Iterator<Item = Column> {
+    let counts = stores.iter().map(|store| store.keys().len()).enumerate();
+    counts.flat_map(|(store, count)| (0..count).map(move |key| Column { store, key }))
 }
 
 fn sole_store(columns: &[Column]) -> Option<usize> {

@@ -7,6 +7,7 @@ use priory_graph::{Binding, Meaning, Range, Support, Var};
 
 use crate::bind::Context;
 use crate::input::{Input, sources};
+use crate::join::check_complete;
 use crate::{DataError, MAX_ELEMENTS, Result, labels};
 
 /// A size, and what gives it.
@@ -93,7 +94,9 @@ impl Settler<'_> {
             Input { array, join: Some(join), .. }
                 if join.present.is_none() && self.binding.sizes.get(range).is_some() =>
             {
-                join.align(array, &join_order(self.context, &self.binding, range))
+                let order = join_order(self.context, &self.binding, range);
+                let present = join.align(array, &order)?;
+                check_complete(self.context, var, &order, present, &array.origin().file)
             }
             _ => Ok(()),
         }

@@ -29,7 +29,9 @@ impl Json {
             DataError::Encoding(format!("{name}, line {line}"))
         })?;
         let entries = entries(text).or_else(|_| entries(&quote_non_finite(text)));
-        let entries = entries.map_err(|error| DataError::malformed(&name, error))?;
+        let entries = entries.map_err(|error| {
+            DataError::malformed(&name, format!("not JSON in Stan's layout: {error}"))
+        })?;
         let (keys, values) = entries.into_iter().unzip();
         Ok(Self { name, keys, values })
     }

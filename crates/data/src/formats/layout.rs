@@ -1,11 +1,12 @@
 //! Finds a table's separator and header from its first lines.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::io::Read;
 
 use csv::{ByteRecord, Reader, ReaderBuilder};
 
-use crate::names::{folded, matches, split_file, trimmed};
+use crate::names::{folded, is_wildcard, matches, split_file, trimmed};
 use crate::notation::Notation;
 
 /// The likelier of two that fit equally comes first: a comma also occurs inside cells.
@@ -47,13 +48,19 @@ impl Layout {
         let filled = |row: &[String]| row.iter().filter(|cell| !cell.is_empty()).count();
         let has_number = |row: &[String]| row.iter().any(|cell| Notation::is_number(cell));
         let hits = |row: &[String]| {
-            wanted.iter().filter(|name| row.iter().any(|cell| matches(name, cell))).count()
+            let cells: HashSet<&String> = row.iter().collect();
+            let is_matched = |name: &str| is_wildcard(name) && row.iter().any(|c| matches(name, c));
+            wanted.iter().filter(|name| cells.contains(name) || is_matched(name)).count()
         };
         let fullest = rows.iter().map(|row| filled(row)).max().filter(|&most| most > 0)?;
         let first_data = rows.iter().position(|row| filled(row) == fullest && has_number(row));
-        let candidates = rows.iter().take(first_data.map_or(usize::MAX, |row| row + 1));
-        let (titles, header) = (candidates.enumerate().filter(|(_, row)| filled(row) > 0))
-            .min_by_key(|(_, row)| Reverse((hits(row), !has_number(row), filled(row))))?;
+        let rank = |&(at, row): &(usize, &Vec<String>)| {
+            let (is_early, is_text) =
+                (first_data.is_none_or(|first| at <= first), !has_number(row));
+            let is_possible = filled(row) > 0 && (is_early || is_text);
+            Reverse(is_possible.then(|| (hits(row), is_early, is_text, filled(row))))
+        };
+        let (titles, header) = rows.iter().enumerate().min_by_key(rank)?;
 
         let body: Vec<_> = rows[titles + 1..].iter().filter(|row| filled(row) > 0).collect();
         // After commas, an extra cell is more likely to be half of a number.

@@ -10,6 +10,7 @@ use super::{Request, Store};
 use crate::array::Array;
 use crate::cells::Cells;
 use crate::error::shortened;
+use crate::labels::are_consecutive;
 use crate::notation::Notation;
 use crate::origin::{Lines, Origin};
 use crate::{DataError, Result};
@@ -51,6 +52,13 @@ impl Table {
             let key = str::from_utf8(cell).ok().filter(|key| !key.contains('\0'));
             let key = key.ok_or_else(|| DataError::Encoding(table.place()))?;
             table.header.push(key.to_owned());
+        }
+        // pandas numbers unnamed columns from 0. Other numbers are data that a wildcard would lose.
+        let keys: Vec<String> = table.header.iter().filter(|k| !k.is_empty()).cloned().collect();
+        let is_data = |key: &String| Notation::is_number(key.trim()) && !wanted.contains(key);
+        if keys.iter().all(is_data) && !are_consecutive(&keys) {
+            let problem = "the table starts with numbers; add a header that names its columns";
+            return Err(DataError::malformed(table.place(), problem));
         }
         Ok(table)
     }
