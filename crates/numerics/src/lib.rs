@@ -9,6 +9,7 @@ mod matvec;
 mod random;
 mod real;
 pub mod slice;
+pub mod special;
 
 pub use random::Stream;
 pub use real::Real;
