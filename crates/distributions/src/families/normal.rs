@@ -1,9 +1,11 @@
 //! The normal distribution.
 
-use std::f64::consts::TAU;
-
 use priory_functions::{log, sqrt, square};
 use priory_graph::{Distribution, Expr, Formula, Law, Noise, Parameter, Support, formula};
+use priory_numerics::special::LN_SQRT_TAU;
+
+use crate::kernels::logs::Tails;
+use crate::kernels::special::normal_tails;
 
 /// The normal distribution, by its mean and one measure of its spread.
 #[derive(Clone, Copy, Debug)]
@@ -71,11 +73,15 @@ impl Distribution for Normal {
 
     fn log_density(&self, value: &Expr, arguments: &[Expr]) -> Expr {
         let (mean, sd) = (&arguments[0], self.sd(&arguments[1]));
-        -0.5 * SquaredScore.of([value, mean, &(1 / &sd)]) - log(sd) - 0.5 * TAU.ln()
+        -0.5 * SquaredScore.of([value, mean, &(1 / &sd)]) - log(sd) - LN_SQRT_TAU
     }
 
     fn draw(&self, arguments: &[Expr], noise: &mut Noise) -> Option<Expr> {
         Some(&arguments[0] + self.sd(&arguments[1]) * noise.normal())
+    }
+
+    fn log_tails(&self, value: &Expr, arguments: &[Expr]) -> Option<Tails> {
+        Some(normal_tails(&((value - &arguments[0]) * (1 / self.sd(&arguments[1])))))
     }
 
     fn moments(&self, arguments: &[Expr]) -> Option<(Expr, Expr)> {
